@@ -1,5 +1,6 @@
 //! What lies behind the seam: the mock world, and a folder per platform.
 
+mod checksum;
 pub mod cloud;
 pub mod command;
 pub mod disk;
@@ -22,6 +23,7 @@ pub mod utility;
 mod world;
 pub mod yaml;
 
+pub use checksum::checksum;
 pub use host::{Host, Store};
 pub use quirk::Quirk;
 pub use registry::{PLATFORMS, Platform, Release, Workplace, platform_of, platforms};

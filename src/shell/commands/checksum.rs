@@ -2,20 +2,12 @@
 
 use std::io::ErrorKind;
 
-use sha2::Digest;
-
 use super::context::{Context, Outcome, error};
 use super::options::Options;
+use crate::platform;
 
 fn digest(program: &str, bytes: &[u8]) -> String {
-    match program {
-        "md5sum" => hex::encode(md5::Md5::digest(bytes)),
-        "sha1sum" => hex::encode(sha1::Sha1::digest(bytes)),
-        "sha224sum" => hex::encode(sha2::Sha224::digest(bytes)),
-        "sha256sum" => hex::encode(sha2::Sha256::digest(bytes)),
-        "sha384sum" => hex::encode(sha2::Sha384::digest(bytes)),
-        _ => hex::encode(sha2::Sha512::digest(bytes)),
-    }
+    platform::checksum(program.trim_end_matches("sum"), bytes)
 }
 
 /// Such as `SHA256`.

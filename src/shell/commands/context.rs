@@ -142,6 +142,14 @@ impl<'a> Context<'a> {
         bytes
     }
 
+    /// Unlike the disk, it knows of the devices and programs that the shell makes up.
+    pub fn sees(&self, path: &str) -> bool {
+        matches!(
+            self.files.exists(path.as_ref()).now_or_never(),
+            Some(Ok(true))
+        )
+    }
+
     /// Reads a file, standard input or a `<(…)`.
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         if let "-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0" = path {

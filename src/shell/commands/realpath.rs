@@ -2,8 +2,6 @@
 
 use std::io;
 
-use futures_util::FutureExt;
-
 use super::context::{Context, Outcome, error};
 use super::options::Options;
 use crate::platform::disk::{DiskError, split, without_dots};
@@ -55,14 +53,8 @@ fn canonical(context: &Context<'_>, options: &Options<'_>, name: &str) -> io::Re
     } else {
         split(&path).0
     };
-    let exists = || {
-        matches!(
-            context.files.exists(needed.as_ref()).now_or_never(),
-            Some(Ok(true))
-        )
-    };
     let may_be_missing = options.has("m") || (options.has("s") && !options.has("e"));
-    match !name.is_empty() && (may_be_missing || exists()) {
+    match !name.is_empty() && (may_be_missing || context.sees(needed)) {
         true => Ok(path),
         false => Err(DiskError::NotFound.into()),
     }

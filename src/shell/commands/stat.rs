@@ -1,7 +1,6 @@
 //! `stat` with a format. bashkit's prints the fields that it lacks as they were written.
 
 use chrono::DateTime;
-use futures_util::FutureExt;
 
 use super::borrowed::leave_to_bashkit;
 use super::context::{Attempt, Context, Outcome, error};
@@ -25,13 +24,7 @@ pub fn stat(context: &mut Context<'_>) -> Outcome {
             true => context.disk.node(&path),
             false => context.disk.look_at_entry(&path, Node::clone),
         };
-        let is_made_up = || {
-            matches!(
-                context.files.exists(path.as_ref()).now_or_never(),
-                Some(Ok(true))
-            )
-        };
-        if node.is_err() && !context.disk.exists(&path) && is_made_up() {
+        if node.is_err() && !context.disk.exists(&path) && context.sees(&path) {
             return context.unsupported("of a device or a program");
         }
         let text = node.or_say("cannot statx", name);

@@ -1,10 +1,10 @@
 //! Bringing a file onto a storage. There is no network: the URL of a disk image gives a stand-in.
 
 use serde_json::json;
-use sha2::Digest;
 
 use super::{named, volumes};
 use crate::platform::World;
+use crate::platform::checksum;
 use crate::platform::disk::{Content, Image, split};
 use crate::platform::proxmox::api::ApiError;
 use crate::platform::proxmox::mock::ask::forbid;
@@ -62,17 +62,6 @@ fn destination(world: &World, ask: &Ask<'_>, name: &str) -> Result<(String, Stri
         ));
     }
     Ok((format!("{id}:{content}/{name}"), format!("{folder}/{name}")))
-}
-
-fn checksum(algorithm: &str, bytes: &[u8]) -> String {
-    match algorithm {
-        "md5" => hex::encode(md5::Md5::digest(bytes)),
-        "sha1" => hex::encode(sha1::Sha1::digest(bytes)),
-        "sha224" => hex::encode(sha2::Sha224::digest(bytes)),
-        "sha256" => hex::encode(sha2::Sha256::digest(bytes)),
-        "sha384" => hex::encode(sha2::Sha384::digest(bytes)),
-        _ => hex::encode(sha2::Sha512::digest(bytes)),
-    }
 }
 
 fn verify(ask: &Ask<'_>, bytes: &[u8], ending: &str) -> Result<()> {
