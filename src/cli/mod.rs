@@ -7,6 +7,7 @@ mod generate;
 mod grade;
 mod handover;
 mod inject;
+mod interrupt;
 mod judging;
 mod learn;
 mod lesson;
@@ -109,17 +110,8 @@ pub fn main() -> ExitCode {
     #[cfg(windows)]
     crossterm::ansi_support::supports_ansi();
     crate::files::survive_size_limit();
-    let worker = std::thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn(dispatch);
-    let exit = match worker {
-        Ok(worker) => worker
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(error) => Err(Diagnostic::error("Cannot start")
-            .detail(error.to_string())
-            .into()),
-    };
+    // A thread with that much stack would add a tenth to the time of a small plan.
+    let exit = stacker::grow(STACK_BYTES, dispatch);
     ExitCode::from(exit.unwrap_or_else(|diagnostics| {
         ui::report(&diagnostics);
         BAD_INPUT

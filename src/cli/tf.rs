@@ -1,10 +1,8 @@
 //! `driftlab tf`: Terraform's command line, on the real disk, clock and terminal.
 
 use std::ffi::OsStr;
-use std::io::{self, BufReader, BufWriter, IsTerminal, Read};
+use std::io::{self, BufReader, BufWriter, IsTerminal};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -12,6 +10,7 @@ use chrono::{DateTime, Utc};
 use clap::ValueEnum;
 use rustyline::DefaultEditor;
 
+use super::interrupt::{self, InterruptibleInput};
 use super::target::{self, Choice};
 use super::{Exit, ui};
 use crate::diag::Diagnostic;
@@ -22,7 +21,6 @@ use crate::tf::{self, Context, Hooks};
 
 /// The width that Terraform wraps to when its output is not a terminal.
 const PIPED_WIDTH: usize = 78;
-const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 
 /// The options of `apply` whose value may be the next word, which is then no saved plan.
 const VALUED: &[&str] = &[
@@ -36,8 +34,6 @@ const VALUED: &[&str] = &[
     "state-out",
     "backup",
 ];
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// The arguments for Terraform, if the program was called as `terraform`, `tofu` or `driftlab tf`.
 /// They bypass clap, which would take some of them for its own.
@@ -79,8 +75,10 @@ pub fn run(args: &[String]) -> Exit {
 }
 
 pub fn run_on(bench: &Workbench, args: &[String]) -> Exit {
-    // Without a handler Ctrl-C ends the process, which the step log survives too.
-    let _ = ctrlc::set_handler(interrupt);
+    interrupt::catch();
+    if bench.is_real() {
+        interrupt::answer_promptly();
+    }
     bench.cloud_types()?;
     let mut context = context()?;
     let shown = shown_folder(&context.folder);
@@ -149,14 +147,6 @@ pub fn context() -> Result<Context<'static>, Diagnostic> {
     })
 }
 
-fn interrupt() {
-    if INTERRUPTED.swap(true, Ordering::SeqCst) {
-        ui::note("\nTwo interrupts received. Exiting immediately. Finished steps are kept.");
-        std::process::exit(1);
-    }
-    ui::note("\nInterrupt received. Gracefully shutting down...");
-}
-
 #[derive(Default)]
 struct RealHooks {
     editor: Mutex<Option<DefaultEditor>>,
@@ -172,7 +162,7 @@ impl Hooks for RealHooks {
     }
 
     fn interrupted(&self) -> bool {
-        INTERRUPTED.load(Ordering::SeqCst)
+        interrupt::is_pressed()
     }
 
     fn is_own_process(&self) -> bool {
@@ -188,35 +178,5 @@ impl Hooks for RealHooks {
             .ok();
         }
         Some(editor.as_mut()?.readline(prompt).ok())
-    }
-}
-
-/// Standard input, read on a thread of its own so that Ctrl-C ends the wait at a prompt.
-struct InterruptibleInput;
-
-/// One read, of no more than is wanted now.
-fn start_reading(size: usize) -> io::Result<Receiver<io::Result<Vec<u8>>>> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::Builder::new().spawn(move || {
-        let mut bytes = vec![0; size];
-        let read = io::stdin()
-            .read(&mut bytes)
-            .map(|length| bytes.truncate(length));
-        sender.send(read.map(|()| bytes))
-    })?;
-    Ok(receiver)
-}
-
-impl Read for InterruptibleInput {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let pending = start_reading(buffer.len())?;
-        while !INTERRUPTED.load(Ordering::SeqCst) {
-            match pending.recv_timeout(INTERRUPT_POLL) {
-                Ok(bytes) => return bytes?.as_slice().read(buffer),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
-            }
-        }
-        Ok(0)
     }
 }

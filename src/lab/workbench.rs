@@ -62,6 +62,10 @@ impl Workbench {
         Self::sealed(host, Arc::new(MemoryFiles::default()))
     }
 
+    pub fn is_real(&self) -> bool {
+        matches!(&self.0, Place::Lab(lab, _) if lab.site().is_some())
+    }
+
     pub fn cloud_types(&self) -> Result<Catalogue, Diagnostic> {
         match &self.0 {
             Place::Lab(lab, opened) => opened.types.get_or_init(|| lab.cloud_types()).clone(),

@@ -129,6 +129,22 @@ fn ctrl_c_stops_an_apply_and_saves_what_it_did() {
 
 #[cfg(unix)]
 #[test]
+fn a_second_ctrl_c_ends_an_apply_that_is_stuck() {
+    let lab = many();
+    let (mut child, _unread) =
+        run_until(&lab, &["tf", "apply", "-auto-approve"], "Creation complete");
+    // Two signals that are pending together count as one.
+    let status = std::iter::repeat_with(|| {
+        interrupt(&child);
+        child.try_wait().unwrap()
+    });
+    assert_eq!(status.take(1000).flatten().next().unwrap().code(), Some(1));
+    let kept = listed(&lab).len();
+    assert!((1..MANY).contains(&kept), "{kept} kept");
+}
+
+#[cfg(unix)]
+#[test]
 fn ctrl_c_at_the_prompt_releases_the_lock() {
     let lab = Lab::with(&[("main.tf", TWO)]);
     let (mut child, _output) = run_until(&lab, &["tf", "apply"], "Only 'yes'");
