@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -38,11 +39,11 @@ pub struct ResourceAddr {
     pub resource: ResourceName,
 }
 
-/// `module.net["a"].random_pet.name[0]`.
+/// `module.net["a"].random_pet.name[0]`. It reads as its [`ResourceAddr`], which the instances of
+/// a resource share so that they are quick to copy and to compare.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct InstanceAddr {
-    pub module: ModuleAddr,
-    pub resource: ResourceName,
+    whole: Arc<ResourceAddr>,
     pub key: InstanceKey,
 }
 
@@ -65,15 +66,18 @@ impl Mode {
     }
 }
 
-/// The instances of a resource share its names, and then only their keys need reading.
+impl Deref for InstanceAddr {
+    type Target = ResourceAddr;
+
+    fn deref(&self) -> &ResourceAddr {
+        &self.whole
+    }
+}
+
 impl Ord for InstanceAddr {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        let (mine, theirs) = (&self.resource, &other.resource);
-        let are_siblings = Arc::ptr_eq(&mine.name, &theirs.name)
-            && Arc::ptr_eq(&mine.type_name, &theirs.type_name)
-            && Arc::ptr_eq(&self.module.0, &other.module.0)
-            && mine.mode == theirs.mode;
+        let are_siblings = Arc::ptr_eq(&self.whole, &other.whole);
         match (&self.key, &other.key) {
             (InstanceKey::Index(a), InstanceKey::Index(b)) if are_siblings => a.cmp(b),
             (a, b) if are_siblings => a.cmp(b),
@@ -84,7 +88,7 @@ impl Ord for InstanceAddr {
 
 #[inline(never)]
 fn in_full(a: &InstanceAddr, b: &InstanceAddr) -> Ordering {
-    (&a.module, &a.resource, &a.key).cmp(&(&b.module, &b.resource, &b.key))
+    (&a.whole, &a.key).cmp(&(&b.whole, &b.key))
 }
 
 impl PartialOrd for InstanceAddr {
@@ -131,11 +135,7 @@ impl ResourceName {
 
 impl ResourceAddr {
     pub fn instance(&self, key: InstanceKey) -> InstanceAddr {
-        InstanceAddr {
-            module: self.module.clone(),
-            resource: self.resource.clone(),
-            key,
-        }
+        InstanceAddr::new(self.module.clone(), self.resource.clone(), key)
     }
 
     pub fn config(&self) -> ConfigAddr {
@@ -147,22 +147,30 @@ impl ResourceAddr {
 }
 
 impl InstanceAddr {
-    pub fn resource_addr(&self) -> ResourceAddr {
-        ResourceAddr {
-            module: self.module.clone(),
-            resource: self.resource.clone(),
-        }
+    pub fn new(module: ModuleAddr, resource: ResourceName, key: InstanceKey) -> Self {
+        let whole = Arc::new(ResourceAddr { module, resource });
+        Self { whole, key }
     }
 
-    pub fn config(&self) -> ConfigAddr {
-        ConfigAddr {
-            module: self.module.path(),
-            resource: self.resource.clone(),
-        }
+    pub fn with_key(&self, key: InstanceKey) -> Self {
+        let whole = Arc::clone(&self.whole);
+        Self { whole, key }
+    }
+
+    pub fn in_module(&self, module: ModuleAddr) -> Self {
+        Self::new(module, self.resource.clone(), self.key.clone())
+    }
+
+    pub fn resource_addr(&self) -> ResourceAddr {
+        ResourceAddr::clone(self)
+    }
+
+    pub fn is_sibling_of(&self, other: &Self) -> bool {
+        self.whole == other.whole
     }
 
     pub fn belongs_to(&self, resource: &ResourceAddr) -> bool {
-        self.resource == resource.resource && self.module == resource.module
+        *self.whole == *resource
     }
 
     pub fn is_managed(&self) -> bool {
@@ -201,10 +209,7 @@ impl fmt::Display for ResourceAddr {
 
 impl fmt::Display for InstanceAddr {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.module.is_root() {
-            write!(f, "{}.", self.module)?;
-        }
-        self.resource.fmt(f)?;
+        self.whole.fmt(f)?;
         self.key.fmt(f)
     }
 }

@@ -195,13 +195,12 @@ fn broken_promise(planned: &Value, actual: &Value) -> Option<Path> {
         Data::Bool(_) | Data::Number(_) | Data::String(_) => planned.data == actual.data,
         _ if planned.elements().count() != actual.elements().count() => false,
         _ => {
-            return planned.children().zip(actual.elements()).find_map(
-                |((step, planned), actual)| {
-                    let mut path = broken_promise(planned, actual)?;
-                    path.0.insert(0, step);
-                    Some(path)
-                },
-            );
+            let mut inside = planned.elements().zip(actual.elements()).enumerate();
+            return inside.find_map(|(at, (promised, actual))| {
+                let mut path = broken_promise(promised, actual)?;
+                path.0.insert(0, planned.children().nth(at)?.0);
+                Some(path)
+            });
         }
     };
     (!holds).then(Path::default)

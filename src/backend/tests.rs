@@ -28,11 +28,11 @@ fn after_a_crash() -> Arc<MemoryFiles> {
         ..Snapshot::default()
     };
     let (mut store, mut state) = (open(&files), State::default());
-    let provider = ProviderAddr {
+    let provider = Arc::new(ProviderAddr {
         module: Default::default(),
         source: ProviderSource::implied("null"),
         alias: None,
-    };
+    });
     for addr in ["null_resource.a", "null_resource.b"] {
         let addr = addr.parse().unwrap();
         let object = Object::new(&Value::object::<&str>([]), &Schema::default());

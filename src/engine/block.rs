@@ -10,10 +10,10 @@ use crate::addr::{InstanceAddr, InstanceKey, Mode, ResourceAddr};
 use crate::config::{Evaluator, ModuleId, Outline, Resource, decode};
 use crate::diag::{Diagnostic, Diagnostics, Severity};
 use crate::provider::Problem;
-use crate::schema::{Attribute, Presence, Schema};
+use crate::schema::{Attribute, Presence, Schema, Trail};
 use crate::state::State;
 use crate::syntax::{Body, Expr};
-use crate::value::{Marks, Path, Value};
+use crate::value::{Marks, Value};
 
 pub struct Block<'a> {
     pub resource: &'a Resource,
@@ -125,12 +125,12 @@ impl<'a> Walk<'a> {
         block: &'b Block<'b>,
         state: &State,
     ) -> Outcome<Vec<Site<'b>>> {
-        let whole = state.as_stored(self.resource_addr(frame, block.resource));
+        let first = state.first_of(&self.resource_addr(frame, block.resource));
         let instances = self.expand(frame, &block.resource.repeat)?.into_iter();
         let sites = instances.map(|(key, repetition)| Site {
             block,
             frame,
-            addr: whole.instance(key),
+            addr: first.with_key(key),
             repetition,
         });
         Ok(sites.collect())
@@ -177,15 +177,15 @@ impl<'a> Walk<'a> {
         let mut found = Vec::new();
         stored
             .schema
-            .visit(arguments, &mut |path, attribute, value| {
-                let problem = self.misuse(site.addr.resource.mode, path, attribute, value);
+            .visit(arguments, &mut |trail, attribute, value| {
+                let problem = self.misuse(site.addr.resource.mode, trail, attribute, value);
                 found.extend(problem.map(|diagnostic| match attribute.presence {
                     Presence::Computed if stored.provider.source.is_built_in() => {
-                        Diagnostic::error(format!("{:?} attribute is read-only", name_of(path)))
+                        Diagnostic::error(format!("{:?} attribute is read-only", name_of(trail)))
                     }
                     _ => site.locate(Problem {
                         diagnostic,
-                        attribute: Some(path.clone()),
+                        attribute: Some(trail.path()),
                     }),
                 }));
             });
@@ -195,7 +195,7 @@ impl<'a> Walk<'a> {
     fn misuse(
         &self,
         mode: Mode,
-        path: &Path,
+        trail: Trail<'_>,
         attribute: &Attribute,
         value: &Value,
     ) -> Option<Diagnostic> {
@@ -222,7 +222,7 @@ impl<'a> Walk<'a> {
             }
             _ => return None,
         };
-        Some(problem.detail(format!("The attribute {:?} {detail}.", name_of(path))))
+        Some(problem.detail(format!("The attribute {:?} {detail}.", name_of(trail))))
     }
 
     /// Reads a data source, or opens an ephemeral resource.
@@ -242,6 +242,9 @@ impl<'a> Walk<'a> {
             source.read(&arguments.unmarked_deep())
         })?;
         let value = stored.marked_like(answer.map_err(|problem| site.locate(problem))?, arguments);
+        if is_data {
+            stored.check_storable(&site.addr, &value)?;
+        }
         self.observer.finished(
             activity,
             &if is_data {
@@ -278,6 +281,6 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn name_of(path: &Path) -> String {
-    path.to_string().trim_start_matches('.').into()
+fn name_of(trail: Trail<'_>) -> String {
+    trail.path().to_string().trim_start_matches('.').into()
 }

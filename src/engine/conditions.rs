@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{FrameId, Outcome, Phase, Place, Site, Walk, all_of};
+use super::{FrameId, Outcome, Phase, Place, Site, Walk};
 use crate::addr::ModuleAddr;
 use crate::config::{Check, Output, Rule, Variable};
 use crate::diag::{Diagnostic, Diagnostics, Report, Severity};
@@ -250,9 +250,17 @@ impl Walk<'_> {
 
     /// Keeps the warnings, and fails with the errors if there are any.
     pub fn sift(&mut self, found: impl IntoIterator<Item = Diagnostic>) -> Outcome<()> {
-        let (errors, warnings): (Vec<_>, Vec<_>) =
-            found.into_iter().partition(Diagnostic::is_error);
-        self.diagnostics.extend(warnings);
-        all_of(errors.into_iter().map(|error| Err(error.into())))
+        let mut errors = Vec::new();
+        for problem in found {
+            match problem.is_error() {
+                true => errors.push(problem),
+                false => self.diagnostics.push(problem),
+            }
+        }
+        if errors.is_empty() {
+            Ok(())
+        } else {
+            Err(errors)
+        }
     }
 }

@@ -38,8 +38,11 @@ impl Site<'_> {
         }
         forcing.sort();
         forcing.dedup();
+        let value =
+            schema.without_write_only(stored.marked_like(planned.value.clone(), &arguments));
+        stored.check_storable(&self.addr, &value)?;
         Ok(Proposal {
-            value: schema.without_write_only(stored.marked_like(planned.value.clone(), &arguments)),
+            value,
             request: planned.value,
             forcing_replacement: forcing,
         })

@@ -1,5 +1,7 @@
 //! One resource type's provider, and its objects on their way in and out of state.
 
+use std::sync::Arc;
+
 use super::providers::Driver;
 use super::{Activity, Engine, Operation, Outcome, Walk};
 use crate::addr::{InstanceAddr, ProviderAddr, ResourceName};
@@ -10,10 +12,12 @@ use crate::schema::Schema;
 use crate::state::{DeposedKey, Object, State};
 use crate::value::{Step, Type, Value};
 
+pub(super) const INFINITY_HINT: &str = "Look for a division by zero, or the logarithm of zero.";
+
 /// All that is needed to act on an object, whether or not it still has a block.
 #[derive(Clone)]
 pub struct Stored<'a> {
-    pub provider: ProviderAddr,
+    pub provider: Arc<ProviderAddr>,
     pub schema: &'a Schema,
     pub(super) driver: Driver<'a>,
     /// Where the provider's errors are shown.
@@ -29,7 +33,7 @@ impl<'a> Engine<'a> {
     ) -> Result<Stored<'a>, Diagnostic> {
         let driver = self.providers.driver(&provider.source, name)?;
         Ok(Stored {
-            provider: provider.clone(),
+            provider: Arc::new(provider.clone()),
             schema: driver.schema(),
             driver,
             written,
@@ -85,6 +89,17 @@ impl<'a> Stored<'a> {
             answer.with_marks_at(&path, marks)
         });
         self.schema.mark(marked)
+    }
+
+    /// Fails for an object that state could not hold.
+    pub fn check_storable(&self, addr: &InstanceAddr, object: &Value) -> Outcome<()> {
+        if !object.holds_infinity() {
+            return Ok(());
+        }
+        let summary = format!(
+            "failed to encode {addr} in state: failed to serialize value: cannot serialize infinity as JSON"
+        );
+        Err(Diagnostic::error(summary).hint(INFINITY_HINT).into())
     }
 
     /// Points a provider's complaint at the argument, or else at the block.

@@ -2,6 +2,7 @@
 
 use petgraph::Direction::Incoming;
 
+use super::stored::INFINITY_HINT;
 use super::{FrameId, NodeId, Outcome, Part, Phase, ROOT_FRAME, Walk};
 use crate::config::{Output, ProviderBlock, Variable};
 use crate::diag::{Diagnostic, Span};
@@ -85,6 +86,16 @@ impl<'a> Walk<'a> {
         let value = place.evaluate(&output.value)?;
         place.check_depends_on(&output.depends_on)?;
         let value = export(output, value, frame == ROOT_FRAME)?;
+        let is_stored = frame == ROOT_FRAME && matches!(self.run.phase, Phase::Plan | Phase::Apply);
+        if is_stored && value.holds_infinity() {
+            return Err(
+                Diagnostic::error("Failed to serialize output value in state")
+                    .at(&output.value.span)
+                    .detail("The value holds an infinity, which JSON cannot.")
+                    .hint(INFINITY_HINT)
+                    .into(),
+            );
+        }
         self.frames[frame]
             .outputs
             .insert(output.name.clone(), value);

@@ -341,7 +341,7 @@ proptest! {
             let value = value.unmarked_deep();
             // An infinity has no JSON form.
             if let (true, Ok(stored)) = (value.is_wholly_known(), serde_json::to_string(&value.typed(&Type::Dynamic))) {
-                prop_assert_eq!(Value::from_typed_json(serde_json::from_str(&stored).unwrap(), &Type::Dynamic).map(|read| read.display()), Ok(value.display()));
+                prop_assert_eq!(Value::from_typed_json(&stored, &Type::Dynamic).map(|read| read.display()), Ok(value.display()));
             }
         }
     }

@@ -67,14 +67,14 @@ pub struct Change {
     pub addr: InstanceAddr,
     pub deposed: Option<DeposedKey>,
     pub moved_from: Option<InstanceAddr>,
-    pub provider: ProviderAddr,
+    pub provider: Arc<ProviderAddr>,
     pub action: Action,
     #[serde(with = "stored::value")]
     pub before: Value,
     #[serde(with = "stored::value")]
     pub after: Value,
     pub forcing_replacement: Vec<Path>,
-    pub import: Option<Import>,
+    pub import: Option<Box<Import>>,
     /// Its `replace_triggered_by` fired, whether or not there is an object to replace.
     #[serde(default)]
     pub triggered: bool,
@@ -148,7 +148,7 @@ pub enum WhyDeleted {
 pub struct Drift {
     pub addr: InstanceAddr,
     pub moved_from: Option<InstanceAddr>,
-    pub provider: ProviderAddr,
+    pub provider: Arc<ProviderAddr>,
     #[serde(with = "stored::value")]
     pub before: Value,
     #[serde(with = "stored::value")]
@@ -188,9 +188,8 @@ impl Change {
 impl Plan {
     /// The change to an instance's current object.
     pub fn change(&self, addr: &InstanceAddr) -> Option<&Change> {
-        let found = (self.changes)
-            .binary_search_by(|change| (&change.addr, &change.deposed).cmp(&(addr, &None)));
-        self.changes.get(found.ok()?)
+        let first = self.changes.partition_point(|change| change.addr < *addr);
+        (self.changes.get(first)).filter(|change| change.addr == *addr && change.deposed.is_none())
     }
 
     /// Whether applying it would change anything.

@@ -1,21 +1,24 @@
 //! What refresh found changed, and which of it bears on the plan.
 
+use itertools::Itertools;
+
 use super::moves::Moves;
 use super::{Drift, Goal, Plan, relevant_attributes};
 use crate::addr::InstanceAddr;
 use crate::engine::{Engine, Walk};
-use crate::state::Instance;
+use crate::state::{Instance, Object};
 use crate::value::Path;
 
 pub(super) fn find(walk: &Walk<'_>, moves: &Moves<'_>, plan: &Plan) -> Vec<Drift> {
-    let stored = moves
-        .state
-        .instances
-        .iter()
-        .filter(|(addr, _)| addr.is_managed());
-    let mut drift: Vec<Drift> = stored
-        .filter_map(|(addr, instance)| compare(walk.engine, moves, plan, (addr, instance)))
-        .collect();
+    let pairs = (moves.state.instances.iter())
+        .merge_join_by(&plan.refreshed.instances, |(a, _), (b, _)| a.cmp(b));
+    let compared = pairs.filter_map(|pair| {
+        let (stored, refreshed) = pair.left_and_right();
+        let stored = stored.filter(|(addr, _)| addr.is_managed())?;
+        let real = refreshed.and_then(|(_, instance)| instance.current.as_deref());
+        compare(walk.engine, moves, plan.goal, stored, real)
+    });
+    let mut drift: Vec<Drift> = compared.collect();
     if drift.is_empty() {
         return drift;
     }
@@ -48,12 +51,13 @@ fn is_incidental(engine: &Engine<'_>, drift: &Drift) -> bool {
 fn compare(
     engine: &Engine<'_>,
     moves: &Moves<'_>,
-    plan: &Plan,
+    goal: Goal,
     (addr, instance): (&InstanceAddr, &Instance),
+    real: Option<&Object>,
 ) -> Option<Drift> {
-    let (known, real) = (instance.current.as_ref()?, plan.refreshed.current(addr));
+    let known = instance.current.as_ref()?;
     let moved_from = moves.origins.get(addr).cloned();
-    let reports_move = moved_from.is_some() && plan.goal == Goal::RefreshOnly;
+    let reports_move = moved_from.is_some() && goal == Goal::RefreshOnly;
     if !reports_move && real.is_some_and(|real| real.attributes == known.attributes) {
         return None;
     }

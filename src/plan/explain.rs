@@ -157,11 +157,11 @@ impl<'a> Explainer<'_, 'a> {
             change.action != Action::NoOp
                 && part(&change.before, &link.path) != part(&change.after, &link.path)
         };
-        let sibling = InstanceAddr {
-            resource: link.block.resource.clone(),
-            key: link.key.clone().unwrap_or_else(|| reader.key.clone()),
-            ..reader.clone()
-        };
+        let sibling = InstanceAddr::new(
+            reader.module.clone(),
+            link.block.resource.clone(),
+            link.key.clone().unwrap_or_else(|| reader.key.clone()),
+        );
         if let Some(sibling) = self
             .plan
             .change(&sibling)

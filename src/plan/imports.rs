@@ -111,10 +111,10 @@ impl<'a> Planner<'a> {
                 let change = Change {
                     before: value.clone(),
                     after: value,
-                    import: Some(Import {
+                    import: Some(Box::new(Import {
                         id,
                         generated_config,
-                    }),
+                    })),
                     ..self.blank_change(&addr, &stored)
                 };
                 self.add(None, change);

@@ -39,9 +39,11 @@ impl Planner<'_> {
         }
         let is_settled = prior.as_ref().is_some_and(|prior| prior.is_settled);
         let mut change = self.decide(heritage, site, prior)?;
-        change.import = import.map(|id| Import {
-            id: id.clone(),
-            generated_config: None,
+        change.import = import.map(|id| {
+            Box::new(Import {
+                id: id.clone(),
+                generated_config: None,
+            })
         });
         if change.action == Action::NoOp && !is_settled {
             self.restate(site, Arc::clone(&heritage.dependencies), None);
@@ -185,7 +187,7 @@ impl Planner<'_> {
         let whole = sites
             .first()
             .filter(|site| site.addr.key != InstanceKey::Single);
-        let whole = whole.map(|site| site.addr.resource_addr().instance(InstanceKey::Single));
+        let whole = whole.map(|site| site.addr.with_key(InstanceKey::Single));
         if let Some(whole) = whole.filter(|whole| self.options.replace.contains(whole)) {
             self.walk.diagnostics.push(
                 Diagnostic::warning("Incompletely-matched force-replace resource instance")

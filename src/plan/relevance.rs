@@ -24,11 +24,7 @@ pub fn relevant_attributes(config: &Config, plan: &Plan) -> BTreeMap<InstanceAdd
             }
             pending.extend(behind(config, &module, &reference));
             if let Subject::Resource(resource) = reference.subject {
-                let addr = InstanceAddr {
-                    module: module.clone(),
-                    resource,
-                    key,
-                };
+                let addr = InstanceAddr::new(module.clone(), resource, key);
                 found.entry(addr).or_default().insert(path);
             }
         }

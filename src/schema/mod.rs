@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::value::{Type, Value};
 
-pub use values::unreadable;
+pub use values::{Trail, unreadable};
 
 /// The body of a resource, data source or provider block, or of something nested in one.
 #[derive(Clone, Debug, Default)]

@@ -17,6 +17,19 @@ pub fn unreadable(name: &str) -> Diagnostic {
         .beyond_driftlab()
 }
 
+/// The way to an attribute. Few visitors want it, so the path is made only when one asks.
+#[derive(Clone, Copy)]
+pub struct Trail<'a> {
+    outer: &'a Path,
+    name: &'a Arc<str>,
+}
+
+impl Trail<'_> {
+    pub fn path(self) -> Path {
+        self.outer.join(Step::Attribute(self.name.clone()))
+    }
+}
+
 impl Schema {
     pub fn lacks(&self, name: &str) -> bool {
         self.lacking.iter().any(|it| **it == *name)
@@ -45,15 +58,15 @@ impl Schema {
     }
 
     /// Visits every attribute, outer ones first.
-    pub fn visit(&self, object: &Value, visit: &mut impl FnMut(&Path, &Attribute, &Value)) {
+    pub fn visit(&self, object: &Value, visit: &mut impl FnMut(Trail<'_>, &Attribute, &Value)) {
         self.visit_under(object, &mut Path::default(), visit);
     }
 
     fn visit_under(
         &self,
         object: &Value,
-        path: &mut Path,
-        visit: &mut impl FnMut(&Path, &Attribute, &Value),
+        outer: &mut Path,
+        visit: &mut impl FnMut(Trail<'_>, &Attribute, &Value),
     ) {
         let Some(fields) = object.fields() else {
             return;
@@ -62,20 +75,22 @@ impl Schema {
             let Some(attribute) = attribute else {
                 continue;
             };
-            path.0.push(Step::Attribute(name.clone()));
-            visit(path, attribute, value);
-            match attribute.shape.inner() {
-                Some((Nesting::Single, inner)) => inner.visit_under(value, path, visit),
-                Some((Nesting::List, inner)) => {
+            visit(Trail { outer, name }, attribute, value);
+            let Some((nesting, inner)) = attribute.shape.inner() else {
+                continue;
+            };
+            outer.0.push(Step::Attribute(name.clone()));
+            match nesting {
+                Nesting::Single => inner.visit_under(value, outer, visit),
+                Nesting::List => {
                     for (step, item) in value.children() {
-                        path.0.push(step);
-                        inner.visit_under(item, path, visit);
-                        path.0.pop();
+                        outer.0.push(step);
+                        inner.visit_under(item, outer, visit);
+                        outer.0.pop();
                     }
                 }
-                None => {}
             }
-            path.0.pop();
+            outer.0.pop();
         }
     }
 
@@ -85,9 +100,9 @@ impl Schema {
         wanted: impl Fn(&Attribute, &Value) -> bool,
     ) -> Vec<Path> {
         let mut found = Vec::new();
-        self.visit(object, &mut |path, attribute, value| {
+        self.visit(object, &mut |trail, attribute, value| {
             if wanted(attribute, value) {
-                found.push(path.clone());
+                found.push(trail.path());
             }
         });
         found

@@ -1,16 +1,16 @@
 //! Resources and outputs as version 4 of the state format spells them.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::object::{Attributes, Foreign};
+use super::attributes::Attributes;
+use super::object::Foreign;
 use super::{DeposedKey, Instance, Object, Output, State, Status};
 use crate::addr::{
-    ConfigAddr, InstanceAddr, InstanceKey, Mode, ModuleAddr, ProviderAddr, ResourceAddr,
-    ResourceName,
+    ConfigAddr, InstanceAddr, InstanceKey, Mode, ModuleAddr, ProviderAddr, ResourceName,
 };
 use crate::value::{Path, Step, Type, Value};
 
@@ -24,8 +24,8 @@ pub struct StoredResource<'a> {
     #[serde(rename = "type")]
     type_name: Arc<str>,
     name: Arc<str>,
-    provider: ProviderAddr,
-    #[serde(borrow, default)]
+    provider: Arc<ProviderAddr>,
+    #[serde(default)]
     instances: Vec<StoredObject<'a>>,
 }
 
@@ -39,8 +39,8 @@ struct StoredObject<'a> {
     deposed: Option<DeposedKey>,
     #[serde(default)]
     schema_version: u64,
-    #[serde(borrow, skip_serializing_if = "Option::is_none")]
-    attributes: Option<&'a RawValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attributes: Option<Cow<'a, Attributes>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     attributes_flat: Option<Box<serde_json::Value>>,
     sensitive_attributes: Option<Vec<Path>>,
@@ -63,10 +63,11 @@ enum StoredStatus {
 }
 
 impl<'a> StoredResource<'a> {
-    pub fn new(first: Placed<'a>, others: impl IntoIterator<Item = Placed<'a>>) -> Self {
-        let (addr, instance) = first;
-        let mut instances = Vec::new();
-        for placed in std::iter::once(first).chain(others) {
+    /// There is at least one instance, and all are of one resource.
+    pub fn new(siblings: &[Placed<'a>]) -> Self {
+        let (addr, instance) = siblings[0];
+        let mut instances = Vec::with_capacity(siblings.len());
+        for &placed in siblings {
             instances.extend(StoredObject::of_instance(placed));
         }
         Self {
@@ -81,25 +82,22 @@ impl<'a> StoredResource<'a> {
 
     /// The instances must be in address order.
     pub fn group(instances: impl Iterator<Item = Placed<'a>>) -> Vec<Self> {
-        let by_resource = instances.chunk_by(|&(addr, _)| (&addr.module, &addr.resource));
-        let mut resources: Vec<Self> = (by_resource.into_iter())
-            .filter_map(|(_, mut group)| Some(Self::new(group.next()?, group)))
-            .collect();
+        let instances = Vec::from_iter(instances);
+        let by_resource = instances.chunk_by(|(a, _), (b, _)| a.is_sibling_of(b));
+        let mut resources = Vec::from_iter(by_resource.map(Self::new));
         resources.sort_by_cached_key(|resource| resource.module.to_string());
         resources
     }
 
     pub fn add_to(self, state: &mut State) -> Result<(), String> {
-        let resource = ResourceAddr {
-            module: self.module,
-            resource: ResourceName::new(self.mode, self.type_name, self.name),
-        };
+        let name = ResourceName::new(self.mode, self.type_name, self.name);
+        let first = InstanceAddr::new(self.module, name, InstanceKey::Single);
         for stored in self.instances {
             let (key, deposed) = (stored.index_key.clone(), stored.deposed.clone());
-            let instance = state.entry(resource.instance(key.clone()), &self.provider);
+            let instance = state.entry(first.with_key(key.clone()), &self.provider);
             let earlier = instance.hold(deposed.as_ref(), stored.into_object().into());
             if earlier.is_some() {
-                return Err(format!("{} appears more than once", resource.instance(key)));
+                return Err(format!("{} appears more than once", first.with_key(key)));
             }
         }
         Ok(())
@@ -113,7 +111,7 @@ impl<'a> StoredObject<'a> {
             status: (object.status == Status::Tainted).then_some(StoredStatus::Tainted),
             deposed: deposed.cloned(),
             schema_version: object.schema_version,
-            attributes: Some(&*object.attributes.0).filter(|json| json.get() != "null"),
+            attributes: (!object.attributes.is_null()).then_some(Cow::Borrowed(&object.attributes)),
             attributes_flat: object.foreign.attributes_flat.clone(),
             sensitive_attributes: Some(object.sensitive_paths.clone()),
             identity_schema_version: object.foreign.identity_schema_version,
@@ -126,7 +124,7 @@ impl<'a> StoredObject<'a> {
 
     fn into_object(self) -> Object {
         Object {
-            attributes: Attributes(self.attributes.unwrap_or(RawValue::NULL).to_owned()),
+            attributes: self.attributes.map(Cow::into_owned).unwrap_or_default(),
             schema_version: self.schema_version,
             sensitive_paths: self.sensitive_attributes.unwrap_or_default(),
             status: self.status.map_or(Status::Ready, |_| Status::Tainted),
@@ -166,7 +164,7 @@ impl TryFrom<StoredOutput> for Output {
 
     fn try_from(stored: StoredOutput) -> Result<Self, String> {
         Ok(Self {
-            value: Value::from_typed_json(&stored.value, &stored.of)?,
+            value: Value::from_typed_json(stored.value.get(), &stored.of)?,
             sensitive: stored.sensitive,
         })
     }

@@ -3,6 +3,7 @@
 //! Attributes stay as the JSON that was stored until a schema is at hand, so that objects of
 //! providers that driftlab lacks survive a round trip.
 
+mod attributes;
 mod checks;
 mod document;
 mod object;
@@ -37,7 +38,7 @@ pub struct State {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Instance {
-    pub provider: ProviderAddr,
+    pub provider: Arc<ProviderAddr>,
     pub current: Option<Arc<Object>>,
     /// Objects that were replaced under `create_before_destroy` and are still to be deleted.
     pub deposed: BTreeMap<DeposedKey, Arc<Object>>,
@@ -81,11 +82,12 @@ impl State {
             .take_while(|(addr, _)| addr.belongs_to(resource))
     }
 
-    /// The same address, sharing its text with the stored instances, which makes finding them quick.
-    pub fn as_stored(&self, resource: ResourceAddr) -> ResourceAddr {
-        let first = self.instances_of(&resource).next();
-        let stored = first.map(|(addr, _)| addr.resource_addr());
-        stored.unwrap_or(resource)
+    /// An address of the resource. The stored instances are found quickly by those made from it.
+    pub fn first_of(&self, resource: &ResourceAddr) -> InstanceAddr {
+        match self.instances_of(resource).next() {
+            Some((addr, _)) => addr.clone(),
+            None => resource.instance(InstanceKey::Single),
+        }
     }
 
     /// Stores the current object or a deposed one.
@@ -93,14 +95,14 @@ impl State {
         &mut self,
         addr: &InstanceAddr,
         deposed: Option<&DeposedKey>,
-        provider: &ProviderAddr,
+        provider: &Arc<ProviderAddr>,
         object: impl Into<Arc<Object>>,
     ) {
         self.entry(addr.clone(), provider)
             .hold(deposed, object.into());
     }
 
-    fn entry(&mut self, addr: InstanceAddr, provider: &ProviderAddr) -> &mut Instance {
+    fn entry(&mut self, addr: InstanceAddr, provider: &Arc<ProviderAddr>) -> &mut Instance {
         match self.instances.entry(addr) {
             Entry::Vacant(place) => place.insert(Instance {
                 provider: provider.clone(),

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use serde_json::value::{RawValue, to_raw_value};
-
+use super::attributes::Attributes;
 use crate::addr::ConfigAddr;
 use crate::schema::Schema;
-use crate::value::{Marks, Path, Value, tokens};
+use crate::value::{Marks, Path, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
@@ -18,24 +17,6 @@ pub struct Object {
     pub dependencies: Arc<[ConfigAddr]>,
     pub create_before_destroy: bool,
     pub foreign: Foreign,
-}
-
-/// JSON as it was stored. Its layout does not count in a comparison.
-#[derive(Clone, Debug)]
-pub struct Attributes(pub(super) Box<RawValue>);
-
-impl Attributes {
-    pub fn json(&self) -> &str {
-        self.0.get()
-    }
-}
-
-impl PartialEq for Attributes {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-            || self.json() == other.json()
-            || tokens(self.json()).eq(tokens(other.json()))
-    }
 }
 
 /// What only Terraform and real providers read.
@@ -57,9 +38,8 @@ impl Object {
     /// A ready object without dependencies. Sensitive marks in `value` become its sensitive paths,
     /// and unknowns become null.
     pub fn new(value: &Value, schema: &Schema) -> Self {
-        let attributes = to_raw_value(&value.typed(&schema.implied_type()));
         Self {
-            attributes: Attributes(attributes.unwrap_or_default()),
+            attributes: Attributes::new(value, schema.implied_type()),
             schema_version: schema.version,
             sensitive_paths: value.sensitive_paths(),
             status: Status::Ready,
@@ -83,7 +63,7 @@ impl Object {
     /// The attributes, with the sensitive paths marked. One that was not stored is null, and one
     /// that the schema lacks is dropped. The error says what does not fit.
     pub fn value(&self, schema: &Schema) -> Result<Value, String> {
-        let value = Value::from_typed_json(&self.attributes.0, &schema.implied_type())?;
+        let value = Value::from_typed_json(&self.attributes.json(), &schema.implied_type())?;
         if value.is_null() {
             return Err("it has no attributes".into());
         }

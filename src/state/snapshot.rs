@@ -8,10 +8,10 @@ use super::document::StoredResource;
 use super::{CheckResult, Instance, Output, State, TERRAFORM_VERSION};
 use crate::addr::InstanceAddr;
 use crate::diag::Diagnostic;
-use crate::value::{indent_json, tokens};
+use crate::value::{indented, tokens};
 
 const VERSION: u64 = 4;
-const USUAL_OBJECT_BYTES: usize = 640;
+const USUAL_OBJECT_BYTES: usize = 512;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
@@ -32,7 +32,6 @@ struct Document<'a> {
     #[serde(default)]
     lineage: String,
     outputs: Option<BTreeMap<String, Output>>,
-    #[serde(borrow)]
     resources: Option<Vec<StoredResource<'a>>>,
     check_results: Option<Vec<CheckResult>>,
 }
@@ -68,15 +67,8 @@ impl Snapshot {
     }
 
     pub fn to_text(&self) -> String {
-        indent_json(&compact(self, self.state.instances.len()))
+        indented(self, self.state.instances.len() * USUAL_OBJECT_BYTES)
     }
-}
-
-/// Room is made for that many objects at once, since growing touches twice the memory.
-fn compact(document: &impl Serialize, objects: usize) -> String {
-    let mut json = Vec::with_capacity(objects * USUAL_OBJECT_BYTES);
-    let written = serde_json::to_writer(&mut json, document).ok();
-    (written.and_then(|()| String::from_utf8(json).ok())).unwrap_or_default()
 }
 
 fn damaged(name: &str, why: &str) -> Diagnostic {
@@ -125,7 +117,6 @@ impl Serialize for Snapshot {
 #[derive(Serialize, Deserialize)]
 struct Step<'a> {
     address: InstanceAddr,
-    #[serde(borrow)]
     resource: Option<StoredResource<'a>>,
 }
 
@@ -134,9 +125,9 @@ impl State {
     pub fn step_line(addr: &InstanceAddr, now: Option<&Instance>) -> String {
         let step = Step {
             address: addr.clone(),
-            resource: now.map(|now| StoredResource::new((addr, now), [])),
+            resource: now.map(|now| StoredResource::new(&[(addr, now)])),
         };
-        let line = compact(&step, 1);
+        let line = serde_json::to_string(&step).unwrap_or_default();
         // Attributes that were read from a file still have its layout.
         match line.contains('\n') {
             true => tokens(&line).collect(),

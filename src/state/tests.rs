@@ -1,5 +1,7 @@
+use serde_json::value::RawValue;
+
 use super::*;
-use crate::value::indent_json;
+use crate::value::indented;
 
 const FOREIGN: &str = r#"{"version":4,"terraform_version":"1.15.5","serial":7,"lineage":"l",
 "outputs":{"o":{"value":[1],"type":["set","number"],"sensitive":true}},
@@ -15,7 +17,7 @@ const FOREIGN: &str = r#"{"version":4,"terraform_version":"1.15.5","serial":7,"l
 
 #[test]
 fn what_an_unknown_provider_wrote_survives_a_round_trip() {
-    let text = indent_json(FOREIGN);
+    let text = indented(&RawValue::from_string(FOREIGN.into()).unwrap(), 0);
     assert_eq!(Snapshot::parse("s", &text).unwrap().to_text(), text);
 }
 

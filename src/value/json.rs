@@ -84,6 +84,20 @@ impl Value {
         decode(read(text)?, 0)
     }
 
+    /// JSON has no way to write one.
+    pub fn holds_infinity(&self) -> bool {
+        match &self.data {
+            Data::Number(number) => number.is_infinite(),
+            Data::List(_, items) | Data::Set(_, items) | Data::Tuple(items) => {
+                items.iter().any(Self::holds_infinity)
+            }
+            Data::Map(_, fields) | Data::Object(fields) => {
+                fields.values().any(Self::holds_infinity)
+            }
+            _ => false,
+        }
+    }
+
     /// Compact, with the characters that matter to HTML escaped, as Terraform writes it.
     pub fn to_json(&self) -> String {
         let json = serde_json::to_string(self).unwrap_or_default();

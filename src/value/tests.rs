@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use serde_json::value::RawValue;
 
 use super::*;
 
@@ -26,21 +27,18 @@ fn a_dynamic_slot_is_stored_with_its_type_and_every_digit() {
         stored,
         r#"{"input":{"value":[0.1,123456789012345678901234567890],"type":["tuple",["number","number"]]},"tags":["a","b"],"unset":null}"#
     );
-    assert_eq!(
-        Value::from_typed_json(serde_json::from_str(&stored).unwrap(), &schema),
-        Ok(value)
-    );
+    assert_eq!(Value::from_typed_json(&stored, &schema), Ok(value));
 }
 
 #[test]
 fn stored_objects_may_lack_attributes_but_not_mistype_them() {
     let schema = Type::object([("size", Type::Number)]);
     assert_eq!(
-        Value::from_typed_json(serde_json::from_str(r#"{"gone": 1}"#).unwrap(), &schema),
+        Value::from_typed_json(r#"{"gone": 1}"#, &schema),
         Ok(Value::object([("size", Value::null(Type::Number))]))
     );
     assert_eq!(
-        Value::from_typed_json(serde_json::from_str(r#"{"size": []}"#).unwrap(), &schema),
+        Value::from_typed_json(r#"{"size": []}"#, &schema),
         Err("size: number required".into())
     );
 }
@@ -48,7 +46,7 @@ fn stored_objects_may_lack_attributes_but_not_mistype_them() {
 #[test]
 fn a_stored_object_reads_the_same_in_any_order_and_layout() {
     let schema = Type::object([("a", Type::Dynamic), ("b", Type::tuple([Type::Bool]))]);
-    let read = |text| Value::from_typed_json(serde_json::from_str(text).unwrap(), &schema);
+    let read = |text| Value::from_typed_json(text, &schema);
     let expected = Ok(json(r#"{"a": {"k": "]\"}"}, "b": [true]}"#));
     for text in [
         r#"{"a":{"value":{"k":"]\"}"},"type":["object",{"k":"string"}]},"b":[true]}"#,
@@ -89,16 +87,20 @@ proptest! {
     #[test]
     fn json_is_indented_as_serde_does_it(document in any_json()) {
         let pretty = format!("{document:#}\n");
-        prop_assert_eq!(&indent_json(&document.to_string()), &pretty);
-        prop_assert_eq!(&indent_json(&pretty), &pretty);
+        prop_assert_eq!(&indented(&document, 0), &pretty);
+        for text in [document.to_string(), pretty.clone()] {
+            let raw = RawValue::from_string(text).unwrap();
+            prop_assert_eq!(&indented(&raw, 0), &pretty);
+            prop_assert_eq!(indented(&[&raw], 0), indented(&[&document], 0));
+        }
         prop_assert_eq!(tokens(&pretty).collect::<String>(), document.to_string());
     }
 
     #[test]
     fn any_value_comes_back_from_an_indented_slot(document in any_json()) {
         let value = json(&document.to_string());
-        let stored = indent_json(&serde_json::to_string(&value.typed(&Type::Dynamic)).unwrap());
-        let read = Value::from_typed_json(serde_json::from_str(&stored).unwrap(), &Type::Dynamic);
+        let stored = indented(&value.typed(&Type::Dynamic), 0);
+        let read = Value::from_typed_json(&stored, &Type::Dynamic);
         prop_assert_eq!(read, Ok(value));
     }
 

@@ -15,7 +15,7 @@ impl<'a> Iterator for Tokens<'a> {
     type Item = &'a str;
 
     fn next(&mut self) -> Option<&'a str> {
-        self.pass(|byte| byte <= b' ');
+        self.pass_gap(|byte| byte <= b' ');
         let start = self.at;
         match *self.json.as_bytes().get(start)? {
             b'"' => self.at = string_end(self.json.as_bytes(), start),
@@ -35,9 +35,24 @@ impl<'a> Tokens<'a> {
         self.at = at;
     }
 
+    /// Half of a state file is the margins of its lines, which are passed in strides.
+    fn pass_gap(&mut self, passed: impl Fn(u8) -> bool) {
+        const STRIDE: &[u8; 4] = b"    ";
+        let mut rest = self.json.as_bytes().get(self.at..).unwrap_or_default();
+        while let [first, after @ ..] = rest
+            && passed(*first)
+        {
+            rest = after;
+            while let Some(after) = rest.strip_prefix(STRIDE) {
+                rest = after;
+            }
+        }
+        self.at = self.json.len() - rest.len();
+    }
+
     /// The first byte of the next key, value or closing bracket.
     pub(super) fn peek(&mut self) -> Option<u8> {
-        self.pass(|byte| byte <= b' ' || byte == b',' || byte == b':');
+        self.pass_gap(|byte| byte <= b' ' || byte == b',' || byte == b':');
         self.json.as_bytes().get(self.at).copied()
     }
 
@@ -100,50 +115,4 @@ fn string_end(json: &[u8], start: usize) -> usize {
         }
     }
     json.len()
-}
-
-/// Indents by two spaces, and ends with a line break.
-pub fn indent_json(json: &str) -> String {
-    let json = json.as_bytes();
-    let mut text = Vec::with_capacity(json.len() * 9 / 4);
-    let mut margin = b"\n".to_vec();
-    let mut at = 0;
-    while let Some(&byte) = json.get(at) {
-        let start = at;
-        at += 1;
-        match byte {
-            b'"' => {
-                at = string_end(json, start);
-                text.extend_from_slice(&json[start..at]);
-            }
-            b':' => text.extend_from_slice(b": "),
-            b',' => {
-                text.push(byte);
-                text.extend_from_slice(&margin);
-            }
-            b'{' | b'[' => {
-                text.push(byte);
-                match json[at..].trim_ascii_start() {
-                    // An empty object or array stays on one line.
-                    [closing @ (b'}' | b']'), rest @ ..] => {
-                        text.push(*closing);
-                        at = json.len() - rest.len();
-                    }
-                    _ => {
-                        margin.extend_from_slice(b"  ");
-                        text.extend_from_slice(&margin);
-                    }
-                }
-            }
-            b'}' | b']' => {
-                margin.truncate(margin.len().saturating_sub(2));
-                text.extend_from_slice(&margin);
-                text.push(byte);
-            }
-            ..=b' ' => {}
-            _ => text.push(byte),
-        }
-    }
-    text.push(b'\n');
-    String::from_utf8(text).unwrap_or_default()
 }

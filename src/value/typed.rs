@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
-use serde_json::value::RawValue;
 
 use super::json::{check_depth, read_type, scalar, string};
 use super::tokens::{Tokens, tokens};
@@ -11,9 +10,10 @@ use super::{Fields, Type, Value};
 const NO_SLOT: &str = "a value and its type are required";
 
 impl Value {
-    /// Reads what [`Value::typed`] writes. A missing attribute is null, and an extra one is dropped.
-    pub fn from_typed_json(json: &RawValue, of: &Type) -> Result<Self, String> {
-        decode(&mut tokens(json.get()), of, 0)
+    /// Reads valid JSON as [`Value::typed`] writes it. A missing attribute is null, and an extra
+    /// one is dropped.
+    pub fn from_typed_json(json: &str, of: &Type) -> Result<Self, String> {
+        decode(&mut tokens(json), of, 0)
     }
 
     /// Where `of` is dynamic, the value is stored with its type.

@@ -297,3 +297,24 @@ fn graph_names_the_call_of_a_missing_module_by_its_whole_path() {
     lab.write("main.tf", "output \"o\" {}");
     lab.tf("graph").exits(1).says("on main.tf line 1");
 }
+
+#[test]
+fn an_infinity_is_refused_before_it_reaches_the_state() {
+    let lab = applied(&[("main.tf", DATA)]);
+    let state = lab.read("terraform.tfstate");
+    for (block, complaint) in [
+        (
+            "resource \"terraform_data\" \"b\" { input = { size = log(0, 10) } }",
+            "failed to encode terraform_data.b in state",
+        ),
+        (
+            "output \"o\" { value = [1 / 0] }",
+            "Failed to serialize output value",
+        ),
+    ] {
+        lab.write("more.tf", block);
+        lab.tf("validate").ok();
+        lab.tf("apply -auto-approve").exits(1).says(complaint);
+        assert_eq!(lab.read("terraform.tfstate"), state);
+    }
+}

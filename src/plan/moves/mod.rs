@@ -83,7 +83,7 @@ impl<'s> Moves<'s> {
                 (Repeat::Once, InstanceKey::Index(_)) => InstanceKey::Single,
                 _ => return None,
             };
-            let to = from.resource_addr().instance(key);
+            let to = from.with_key(key);
             let free = !self.state.instances.contains_key(&to) && !self.origins.contains_key(from);
             (free && !mentions(statements, from)).then(|| (from.clone(), to))
         };
@@ -114,12 +114,12 @@ impl<'s> Moves<'s> {
                 .find(&to.module.path())
                 .zip(config.resource(&to.config()));
             let provider = written.map(|(id, block)| config.resolve_provider(id, &block.provider));
-            let provider = provider.unwrap_or_else(|| instance.provider.clone());
+            let provider = provider.map_or_else(|| instance.provider.clone(), Into::into);
             let stored = engine.stored(&provider, &to.resource, None)?;
             for (key, object) in instance.objects() {
                 let adopted = stored
                     .managed()?
-                    .adopt(&from.resource.type_name, object.attributes.json());
+                    .adopt(&from.resource.type_name, &object.attributes.json());
                 let adopted = adopted.map_err(|problem| problem.diagnostic)?;
                 self.state.to_mut().put(
                     to,

@@ -118,11 +118,8 @@ pub fn to_instance(pieces: &[Piece]) -> Option<InstanceAddr> {
         }),
         _ => None,
     });
-    Some(InstanceAddr {
-        module: ModuleAddr(steps.collect::<Option<_>>()?),
-        resource: resource.clone(),
-        key: key.clone(),
-    })
+    let module = ModuleAddr(steps.collect::<Option<_>>()?);
+    Some(InstanceAddr::new(module, resource.clone(), key.clone()))
 }
 
 /// The members of a sorted collection that a pattern covers, found without reading the others.

@@ -102,10 +102,7 @@ fn outputs_event<T>(outputs: &BTreeMap<String, T>, describe: impl Fn(&T) -> Json
 }
 
 fn resource(addr: &InstanceAddr) -> Json {
-    let local = InstanceAddr {
-        module: ModuleAddr::default(),
-        ..addr.clone()
-    };
+    let local = addr.in_module(ModuleAddr::default());
     let key = (!addr.key.is_single()).then(|| serialized(&addr.key));
     Json::new()
         .with("addr", addr.to_string())

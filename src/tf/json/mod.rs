@@ -9,7 +9,9 @@ pub mod state;
 
 use std::sync::Arc;
 
-use crate::value::{Data, Fields, Type, Value, indent_json};
+use serde_json::value::RawValue;
+
+use crate::value::{Data, Fields, Type, Value, indented};
 
 /// A JSON object under construction.
 #[derive(Default)]
@@ -63,7 +65,8 @@ impl Json {
     }
 
     pub fn indented(self) -> String {
-        indent_json(&self.compact())
+        let json = RawValue::from_string(self.compact()).unwrap_or_default();
+        indented(&json, json.get().len())
     }
 }
 

@@ -138,11 +138,7 @@ fn why_deferred(why: WhyDeferred) -> &'static str {
 }
 
 fn why_deleted(why: &WhyDeleted, change: &Change) -> Option<String> {
-    let InstanceAddr {
-        module,
-        resource,
-        key,
-    } = &change.addr;
+    let (module, resource, key) = (&change.addr.module, &change.addr.resource, &change.addr.key);
     Some(match (why, key) {
         (WhyDeleted::Requested | WhyDeleted::Deposed, _) => return None,
         (WhyDeleted::NoBlock, _) => format!("{resource} is not in configuration"),

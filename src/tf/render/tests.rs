@@ -29,11 +29,7 @@ fn schema() -> Schema {
 }
 
 fn value(json: &str) -> Value {
-    Value::from_typed_json(
-        serde_json::from_str(json).unwrap(),
-        &schema().implied_type(),
-    )
-    .unwrap()
+    Value::from_typed_json(json, &schema().implied_type()).unwrap()
 }
 
 fn printed(pair: Pair<'_>) -> String {

@@ -154,11 +154,16 @@ impl Mocking {
     }
 }
 
+/// What a `mock_provider` block or a mock file may hold.
+fn mock_blocks() -> Vec<(&'static str, &'static [&'static str])> {
+    [&MOCKS[..], &Mocking::OVERRIDES].concat()
+}
+
 impl MockProvider {
     fn read(block: &Block, problems: &mut Diagnostics) -> Self {
         let wanted = Wanted {
             attributes: &["alias", "source", WHEN],
-            blocks: &[&MOCKS[..], &Mocking::OVERRIDES].concat(),
+            blocks: &mock_blocks(),
             ..Wanted::default()
         };
         let content = all(&block.body, &wanted, problems);
@@ -193,7 +198,7 @@ impl MockProvider {
         });
         names.sort();
         let wanted = Wanted {
-            blocks: &[&MOCKS[..], &Mocking::OVERRIDES].concat(),
+            blocks: &mock_blocks(),
             ..Wanted::default()
         };
         let mut shared: Vec<Defaults> = Vec::new();
@@ -216,8 +221,8 @@ impl MockProvider {
         self.defaults.extend(shared);
     }
 
-    fn defaults_for(&self, InstanceAddr { resource, .. }: &InstanceAddr) -> Given {
-        let kind = (resource.mode, resource.type_name.clone());
+    fn defaults_for(&self, addr: &InstanceAddr) -> Given {
+        let kind = (addr.resource.mode, addr.resource.type_name.clone());
         match self.defaults.iter().find(|found| found.kind == kind) {
             Some(found) => found.given.clone(),
             None => Given {

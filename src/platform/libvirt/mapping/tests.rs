@@ -4,11 +4,7 @@ use crate::platform::libvirt::xml::{Element, Style};
 use crate::value::Value;
 
 fn value(fields: &[Field], json: &str) -> Value {
-    Value::from_typed_json(
-        serde_json::from_str(json).unwrap(),
-        &schema(fields).implied_type(),
-    )
-    .unwrap()
+    Value::from_typed_json(json, &schema(fields).implied_type()).unwrap()
 }
 
 fn devices(json: &str) -> Value {

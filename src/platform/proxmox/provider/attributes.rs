@@ -138,10 +138,11 @@ impl Rules {
         fault: impl Fn(&str, &Value) -> Option<String>,
     ) -> Vec<Problem> {
         let mut problems = Vec::new();
-        schema.visit(config, &mut |path, attribute, value| {
+        schema.visit(config, &mut |trail, attribute, value| {
             if is_empty(value) || !value.is_known() {
                 return;
             }
+            let path = &trail.path();
             let name = without_indices(path);
             let is_off = value.as_bool() == Some(false)
                 || value.as_number().is_some_and(|it| it.as_u64() == Some(0));

@@ -88,7 +88,7 @@ fn required(
         .state
         .instances
         .into_values()
-        .map(|instance| instance.provider.source);
+        .map(|instance| instance.provider.source.clone());
     for source in in_state.chain(tested.flat_map(|module| module.required_providers().into_keys()))
     {
         required.entry(source).or_default();

@@ -62,13 +62,12 @@ fn list(session: &mut Session<'_>, args: &Args) -> Outcome {
 fn has_id(state: &State, addr: &InstanceAddr, id: &str) -> bool {
     let attributes = state
         .current(addr)
-        .and_then(|object| serde_json::from_str(object.attributes.json()).ok());
+        .and_then(|object| serde_json::from_str(&object.attributes.json()).ok());
     attributes.is_some_and(|attributes: serde_json::Value| attributes["id"] == id)
 }
 
 fn unknown(state: &State, target: &Target) -> Diagnostic {
-    let has_siblings =
-        |addr: &InstanceAddr| state.instances_of(&addr.resource_addr()).next().is_some();
+    let has_siblings = |addr: &InstanceAddr| state.instances_of(addr).next().is_some();
     let what = match target {
         Target::Module(_) => "module",
         Target::Instance(addr) if has_siblings(addr) => "resource instance",

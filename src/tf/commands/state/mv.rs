@@ -164,15 +164,9 @@ fn module_moves(found: &[InstanceAddr], from: &ModuleAddr, to: &ModuleAddr) -> V
                 .cloned()
                 .collect(),
         );
-        let instances = group.iter().map(|addr| {
-            (
-                addr.clone(),
-                InstanceAddr {
-                    module: new.clone(),
-                    ..addr.clone()
-                },
-            )
-        });
+        let instances = group
+            .iter()
+            .map(|addr| (addr.clone(), addr.in_module(new.clone())));
         Some(Move {
             instances: instances.collect(),
             from: Target::Module(old.clone()),

@@ -1,5 +1,7 @@
 //! `state replace-provider`.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::{EDITING, open_to_edit};
@@ -39,7 +41,7 @@ fn run(session: &mut Session<'_>, args: &Args) -> Outcome {
         .iter_mut()
         .filter(|(_, instance)| instance.provider.source == from)
     {
-        instance.provider.source = to.clone();
+        Arc::make_mut(&mut instance.provider).source = to.clone();
         resources.push(addr.resource_addr());
     }
     resources.dedup();

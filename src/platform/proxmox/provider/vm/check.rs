@@ -67,7 +67,8 @@ const PROCESSORS: &str = "\
 
 pub fn problems(config: &Value) -> Vec<Problem> {
     let mut problems = RULES.check(&SCHEMA, config, fault);
-    SCHEMA.visit(config, &mut |path, _, value| {
+    SCHEMA.visit(config, &mut |trail, _, value| {
+        let path = &trail.path();
         let lacking = lacking_value(&without_indices(path), value);
         problems.extend(lacking.map(|what| not_simulated(path, what)));
     });
