@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-/// Written by `benches/list-hot-code`. A name that has gone out of date only matches nothing.
+/// A library and the start of a symbol on each line, written by `benches/list-hot-code`. A name
+/// that has gone out of date only matches nothing.
 const HOT_CODE: &str = include_str!("build/hot-code.txt");
 
-/// The C runtime, the allocator and the standard library, which every command runs.
-const RUNTIME: &str = "*crt*.o(.text .text.*) *libmimalloc*:(.text .text.*) *libstd-*:(.text .text.*) \
-    *libcompiler_builtins-*:(.text .text.*) *(.text._R*)";
+/// The constants of the allocator and the standard library, which every command reads.
+const HOT_DATA: &str = "*libmimalloc*:(.rodata .rodata.*) *libstd-*:(.rodata .rodata.*) \
+    *libcore-*:(.rodata .rodata.*)";
 
 fn setting(name: &str) -> String {
     env::var(name).unwrap_or_default()
@@ -16,9 +17,14 @@ fn setting(name: &str) -> String {
 
 /// A plan runs a twentieth of the code. Gathered in one place, that is all that the kernel maps.
 fn gather_hot_code() {
-    let section = |name| format!("*(.text.{name}17h* .text.unlikely.{name}17h*)\n");
-    let hot: String = HOT_CODE.lines().map(section).collect();
-    let script = format!("SECTIONS {{ .text.hot : {{ {RUNTIME}\n{hot}}} }} INSERT BEFORE .text;\n");
+    let section =
+        |(library, name)| format!("*lib{library}*:(.text.{name}* .text.unlikely.{name}*)\n");
+    let functions = HOT_CODE.lines().filter_map(|line| line.split_once(' '));
+    let hot: String = functions.map(section).collect();
+    let script = format!(
+        "SECTIONS {{ .text.hot : {{ *crt*.o(.text .text.*)\n{hot}}} }} INSERT BEFORE .text;\n\
+         SECTIONS {{ .rodata.hot : {{ {HOT_DATA} }} }} INSERT BEFORE .rodata;\n"
+    );
     let path = PathBuf::from(setting("OUT_DIR")).join("hot-code.ld");
     fs::write(&path, script).expect("the build folder is writable");
     println!("cargo::rustc-link-arg-bins=-T{}", path.display());

@@ -278,8 +278,9 @@ impl<'a> Applier<'a> {
     fn apply_instances(&mut self, id: NodeId, module: ModuleId, block: &Block<'_>) -> Outcome<()> {
         let dependencies = self.lineage.dependencies(id);
         for frame in self.walk.frames_of(module) {
-            let mut values = Vec::new();
-            for site in self.walk.sites(frame, block, &self.state)? {
+            let sites = self.walk.sites(frame, block, &self.state)?;
+            let mut values = Vec::with_capacity(sites.len());
+            for site in sites {
                 let record = build::Record {
                     dependencies: dependencies.clone(),
                     creates_first: self.creates_first.covers(id, &site.addr.key),

@@ -152,6 +152,7 @@ impl<'a> Planner<'a> {
             let sites = self.walk.sites(frame, &block, &self.state)?;
             self.warn_of_partial_replace(&sites);
             let mut values = Vec::with_capacity(sites.len());
+            self.declared.reserve(sites.len());
             for site in sites {
                 let planned = self.plan_instance(&heritage, &site);
                 let value = planned.unwrap_or_else(|found| {
