@@ -4,11 +4,13 @@
 use std::io::{self, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::shell::OwnInput;
+
 #[derive(Clone, Default)]
 pub struct Pending(Arc<Mutex<Vec<u8>>>);
 
 /// The terminal's input, which first shows the pending standard output and error.
-pub struct Asking(pub Pending, pub Pending);
+pub struct Asking<'a>(pub Pending, pub Pending, pub OwnInput<'a>);
 
 impl Pending {
     pub fn take(&self) -> String {
@@ -30,11 +32,11 @@ impl Write for Pending {
     }
 }
 
-impl Read for Asking {
+impl Read for Asking<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         io::stderr().write_all(self.1.take().as_bytes())?;
         io::stdout().write_all(self.0.take().as_bytes())?;
         io::stdout().flush()?;
-        io::stdin().read(buffer)
+        self.2.read(buffer)
     }
 }

@@ -3,6 +3,7 @@
 
 use std::io::{self, BufReader, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -19,7 +20,7 @@ use crate::files::{Files, MemoryFiles, slashed};
 use crate::platform::cloud::{self, Catalogue};
 use crate::platform::command::Output;
 use crate::platform::{Host, Workplace, World, platforms};
-use crate::shell::{self, ExtraCommand, Folder, Job, Request, Script};
+use crate::shell::{self, ExtraCommand, Folder, Job, OwnInput, Request, Script};
 use crate::target::Caller;
 use crate::tf::{self, Context, Hooks, LazyProvider};
 
@@ -164,21 +165,15 @@ impl Workbench {
     pub fn context<'a>(&self, folder: impl Into<PathBuf>, files: Arc<dyn Files>) -> Context<'a> {
         let folder = folder.into();
         let path = slashed(&folder);
-        self.context_showing(folder, files.clone(), Folder { files, path })
+        self.context_showing(Context::new(folder, files.clone()), Folder { files, path })
     }
 
     /// In memory, `local-exec` sees `shown`. That must not be a shell's view of the host, which
     /// would be read while the host is locked.
-    fn context_showing<'a>(
-        &self,
-        folder: PathBuf,
-        files: Arc<dyn Files>,
-        shown: Folder,
-    ) -> Context<'a> {
-        let mut context = Context::new(folder, files.clone());
+    fn context_showing<'a>(&self, mut context: Context<'a>, shown: Folder) -> Context<'a> {
         let shown = match &self.0 {
             Place::Lab(lab, _) => {
-                context.records = Arc::new(LabRecords::new(lab.root(), files));
+                context.records = Arc::new(LabRecords::new(lab.root(), context.files.clone()));
                 context.seed = None;
                 shown_folder(lab.root())
             }
@@ -199,17 +194,22 @@ impl Workbench {
 
     fn terraform(&self, request: &Request<'_>) -> Output {
         let (stdout, stderr) = (Pending::default(), Pending::default());
-        let mut context = self.context_showing(
-            request.cwd.into(),
-            request.files.clone(),
-            request.shown.clone(),
-        );
+        let bare = Context {
+            hooks: Arc::new(InShell(request.interrupt.clone())),
+            ..Context::new(request.cwd, request.files.clone())
+        };
+        let mut context = self.context_showing(bare, request.shown.clone());
         context.environment.clone_from(&request.env);
         (context.stdout, context.stderr) = (Box::new(stdout.clone()), Box::new(stderr.clone()));
         context.stdin = match request.stdin {
             Some(piped) => Box::new(piped),
             None if io::stdin().is_terminal() => {
-                Box::new(BufReader::new(Asking(stdout.clone(), stderr.clone())))
+                let keyboard = OwnInput::new(request.interrupt);
+                Box::new(BufReader::new(Asking(
+                    stdout.clone(),
+                    stderr.clone(),
+                    keyboard,
+                )))
             }
             None => Box::new(io::stdin().lock()),
         };
@@ -220,6 +220,15 @@ impl Workbench {
             stderr: stderr.take(),
             status,
         }
+    }
+}
+
+/// Passes on the shell's Ctrl-C.
+struct InShell(Arc<AtomicBool>);
+
+impl Hooks for InShell {
+    fn interrupted(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
     }
 }
 

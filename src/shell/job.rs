@@ -52,6 +52,8 @@ pub struct Request<'a> {
     pub files: Arc<dyn Files>,
     /// The folder that shows through them.
     pub shown: &'a Folder,
+    /// Set by Ctrl-C.
+    pub interrupt: &'a Arc<AtomicBool>,
 }
 
 #[derive(Debug)]

@@ -7,6 +7,7 @@
 mod clock;
 mod commands;
 mod disk;
+mod input;
 mod interpreter;
 mod job;
 mod limits;
@@ -21,6 +22,7 @@ mod tests;
 mod visit;
 
 pub use disk::Folder;
+pub use input::OwnInput;
 pub use job::{Ending, ExtraCommand, Finished, Job, Request, Streams, run};
 pub use prompt::Prompt;
 pub use script::Script;

@@ -1,4 +1,4 @@
-//! The course and the quiz on a terminal of 80×24.
+//! The course, the quiz and the shell on a terminal of 80×24.
 
 use std::process::Command;
 use std::time::Duration;
@@ -166,4 +166,23 @@ fn the_prompt_tells_a_beginner_the_way_out() {
     terminal.press("nano Enter", "This shell has no editor");
     terminal.press("driftlab Enter", "is called `terraform`");
     terminal.press("quit Enter", "Type exit to leave this shell");
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn ctrl_c_ends_whatever_waits_for_typing() {
+    let lab = Lab::with(&[("main.tf", "resource \"terraform_data\" \"a\" {}")]);
+    let terminal = Terminal::running(lab, "sh");
+    terminal.shows("student@lab");
+    for (command, question) in [
+        ("terraform apply", "Enter a value:"),
+        ("read -p 'Name? ' name; touch ran", "\nName?"),
+        ("echo Go; cat; touch ran", "\nGo"),
+    ] {
+        terminal.tmux(&["send-keys", command, "Enter"]);
+        terminal.shows(question);
+        terminal.press("C-c", "$\n");
+    }
+    terminal.press("terraform Space apply Space -auto-approve Enter", "1 added");
+    assert!(!terminal.lab.root().join("ran").exists());
 }

@@ -15,7 +15,7 @@ use crate::cli::{Exit, ui};
 use crate::diag::Diagnostic;
 use crate::lang::t;
 use crate::report::style::paragraph;
-use crate::shell::{Job, Prompt, Script};
+use crate::shell::{Ending, Job, Prompt, Script};
 
 type Lines = Editor<Completion, DefaultHistory>;
 type Words = Box<dyn Fn(&str, bool) -> Vec<String>>;
@@ -73,6 +73,10 @@ pub fn run(job: Job) -> Exit {
         };
         interrupt.store(false, Ordering::Relaxed);
         let ending = shell.run(&command);
+        if ending == Ending::Interrupted {
+            // The next prompt would erase the line that was interrupted.
+            ui::note("");
+        }
         explain(&ending);
         if let Some(advice) = way_out(&command).filter(|_| ending.status() != 0) {
             ui::note(paragraph(advice, 0, ui::width()).trim_end());

@@ -14,7 +14,7 @@ use super::options::Options;
 use crate::platform::disk::{DiskError, MAX_FILE_BYTES, absolute, split};
 use crate::shell::disk::Disk;
 use crate::shell::process::Process;
-use crate::shell::{Streams, clock};
+use crate::shell::{OwnInput, Streams, clock};
 
 /// The status of a program that could not be simulated.
 const UNSUPPORTED: i32 = 125;
@@ -135,7 +135,7 @@ impl<'a> Context<'a> {
         let mut bytes = self.stdin.unwrap_or_default().to_vec();
         if self.stdin.is_none() && matches!(self.process.streams, Streams::Inherited) {
             // Input that fails ends there.
-            let _ = io::stdin()
+            let _ = OwnInput::new(&self.process.interrupt)
                 .take(MAX_FILE_BYTES as u64)
                 .read_to_end(&mut bytes);
         }

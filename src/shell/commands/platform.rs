@@ -70,6 +70,7 @@ pub fn extra(context: &mut Context<'_>) -> Outcome {
         env: context.env.clone().into_iter().collect(),
         files: process.disk.clone(),
         shown: process.disk.shown(),
+        interrupt: &process.interrupt,
     });
     answer(context, output);
     Ok(())

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::context::{Context, Failure, Outcome};
 use crate::platform::disk::{DiskError, MAX_FILE_BYTES, split};
 use crate::platform::guest::Need;
+use crate::shell::OwnInput;
 use crate::shell::disk::{OpenFile, TYPED};
 use crate::shell::output::Destination;
 use crate::shell::{Streams, limits};
@@ -215,8 +216,7 @@ pub fn stdin(context: &mut Context<'_>) -> Outcome {
                 context.process.output.tell(&prompt.concat());
             }
             // Input that fails ends there.
-            let _ = io::stdin()
-                .lock()
+            let _ = OwnInput::new(&context.process.interrupt)
                 .take(MAX_FILE_BYTES as u64)
                 .read_until(b'\n', &mut bytes);
         }
