@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rand::rand_core::UnwrapErr;
-use rand::rngs::SysRng;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 use sha2::{Digest, Sha256};
@@ -12,8 +11,11 @@ use sha2::{Digest, Sha256};
 pub struct Entropy(Mutex<ChaCha20Rng>);
 
 impl Entropy {
+    #[allow(clippy::disallowed_types, reason = "for a run with no seed")]
     pub fn from_system() -> Self {
-        Self(Mutex::new(ChaCha20Rng::from_rng(&mut UnwrapErr(SysRng))))
+        Self(Mutex::new(ChaCha20Rng::from_rng(&mut UnwrapErr(
+            rand::rngs::SysRng,
+        ))))
     }
 
     pub fn from_seed(seed: &str) -> Self {
