@@ -165,10 +165,6 @@ impl InstanceAddr {
         ResourceAddr::clone(self)
     }
 
-    pub fn is_sibling_of(&self, other: &Self) -> bool {
-        self.whole == other.whole
-    }
-
     pub fn belongs_to(&self, resource: &ResourceAddr) -> bool {
         *self.whole == *resource
     }

@@ -91,7 +91,7 @@ impl<'a> Walk<'a> {
             return Err(
                 Diagnostic::error("Failed to serialize output value in state")
                     .at(&output.value.span)
-                    .detail("The value holds an infinity, which JSON cannot.")
+                    .detail("The value holds an infinity, and JSON has no way to write one.")
                     .hint(INFINITY_HINT)
                     .into(),
             );

@@ -19,7 +19,8 @@ impl<'a> OwnInput<'a> {
         }
     }
 
-    /// Waits for a line. A read that had begun could not be taken back, and would swallow the next command.
+    /// Waits for a line. A read that had begun could not be taken back, and would swallow the
+    /// next command.
     fn is_interrupted(&self) -> bool {
         while self.stdin.is_terminal() {
             if self.interrupt.load(Ordering::Relaxed) {

@@ -83,7 +83,7 @@ impl<'a> StoredResource<'a> {
     /// The instances must be in address order.
     pub fn group(instances: impl Iterator<Item = Placed<'a>>) -> Vec<Self> {
         let instances = Vec::from_iter(instances);
-        let by_resource = instances.chunk_by(|(a, _), (b, _)| a.is_sibling_of(b));
+        let by_resource = instances.chunk_by(|(a, _), (b, _)| a.belongs_to(b));
         let mut resources = Vec::from_iter(by_resource.map(Self::new));
         resources.sort_by_cached_key(|resource| resource.module.to_string());
         resources

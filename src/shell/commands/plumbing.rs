@@ -7,10 +7,9 @@ use itertools::Itertools;
 use super::context::{Context, Failure, Outcome};
 use crate::platform::disk::{DiskError, MAX_FILE_BYTES, split};
 use crate::platform::guest::Need;
-use crate::shell::OwnInput;
 use crate::shell::disk::{OpenFile, TYPED};
 use crate::shell::output::Destination;
-use crate::shell::{Streams, limits};
+use crate::shell::{OwnInput, Streams, limits};
 
 /// `$BASH_SUBSHELL$SHLVL` in the script's own shell.
 const OUTERMOST: &str = "01";
