@@ -9,14 +9,15 @@ use std::ffi::OsString;
 use std::fmt;
 use std::fs;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use support::{Cost, best_within, measure, mebibytes, milliseconds, print_table};
 
 /// How long each tool is given to repeat each job in one turn. A slower job runs once.
-const TIME: Duration = Duration::from_secs(2);
-/// The tools take turns, so that a slow spell of the machine does not fall on one alone.
-const TURNS: usize = 3;
+const TURN: Duration = Duration::from_millis(200);
+/// The tools take short turns for this long, so that each gets a share of the machine's quick spells.
+const TIME: Duration = Duration::from_secs(20);
+const FEWEST_TURNS: usize = 3;
 const PEERS: [(&str, &str); 2] = [
     ("terraform", "DRIFTLAB_TERRAFORM"),
     ("tofu", "DRIFTLAB_TOFU"),
@@ -69,7 +70,7 @@ impl fmt::Display for Shape {
 impl Tool {
     fn cost(&self, shape: Shape) -> Cost {
         let configuration = shape.configuration();
-        best_within(TIME, || {
+        best_within(TURN, || {
             let folder = tempfile::tempdir().unwrap();
             fs::write(folder.path().join("main.tf"), &configuration).unwrap();
             let run = |args: [&str; 2]| {
@@ -88,7 +89,9 @@ impl Tool {
 
 fn in_turns(jobs: &[(&Tool, Shape)]) -> Vec<Cost> {
     let turn = || Vec::from_iter(jobs.iter().map(|(tool, shape)| tool.cost(*shape)));
-    (1..TURNS).fold(turn(), |best, _| {
+    let start = Instant::now();
+    let turns = (1..).take_while(|&taken| taken < FEWEST_TURNS || start.elapsed() < TIME);
+    turns.fold(turn(), |best, _| {
         let pairs = best.into_iter().zip(turn());
         pairs.map(|(best, next)| best.least(next)).collect()
     })
