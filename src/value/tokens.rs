@@ -15,7 +15,7 @@ impl<'a> Iterator for Tokens<'a> {
     type Item = &'a str;
 
     fn next(&mut self) -> Option<&'a str> {
-        self.pass_gap(|byte| byte <= b' ');
+        self.pass(|byte| byte <= b' ');
         let start = self.at;
         match *self.json.as_bytes().get(start)? {
             b'"' => self.at = string_end(self.json.as_bytes(), start),
@@ -35,24 +35,9 @@ impl<'a> Tokens<'a> {
         self.at = at;
     }
 
-    /// Half of a state file is the margins of its lines, which are passed in strides.
-    fn pass_gap(&mut self, passed: impl Fn(u8) -> bool) {
-        const STRIDE: &[u8; 4] = b"    ";
-        let mut rest = self.json.as_bytes().get(self.at..).unwrap_or_default();
-        while let [first, after @ ..] = rest
-            && passed(*first)
-        {
-            rest = after;
-            while let Some(after) = rest.strip_prefix(STRIDE) {
-                rest = after;
-            }
-        }
-        self.at = self.json.len() - rest.len();
-    }
-
     /// The first byte of the next key, value or closing bracket.
     pub(super) fn peek(&mut self) -> Option<u8> {
-        self.pass_gap(|byte| byte <= b' ' || byte == b',' || byte == b':');
+        self.pass(|byte| byte <= b' ' || byte == b',' || byte == b':');
         self.json.as_bytes().get(self.at).copied()
     }
 
